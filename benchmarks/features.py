@@ -104,7 +104,7 @@ def in_python(file: Path) -> Timings:
 
 def slowest_lesson_step() -> float:
     """What its first visitor waits for. Later ones get it from memory."""
-    steps = ((name, step) for name, each in lessons().items() for step in range(1, each.screens))
+    steps = ((name, step) for name, each in lessons().items() for step in each.screens)
     return max(median_seconds(partial(states, *step), 1) for step in steps)
 
 

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from fairfront.data.load import load
 from fairfront.lessons.frame import panels
-from fairfront.lessons.frame.lesson import Guess, Lesson, RealData, Step, View, choice, slider
+from fairfront.lessons.frame.lesson import Guess, Lesson, Step, View, choice, slider
+from fairfront.lessons.real import census
 
 AGE, POSTCODE = 47, "3162"  # what you know about your neighbour
 DIAGNOSES = 20  # equally common, in the simulated town
@@ -128,16 +128,6 @@ def because() -> str:
     )
 
 
-def in_real_data() -> str:
-    data = load("adult")
-    columns = list(dict.fromkeys(c.name for c in (*data.features, *data.attributes)))
-    alone = 1 - data.table.duplicated(columns, keep=False).mean()
-    return (
-        f"Our census table has no names either. Yet {alone:.0%} of its {data.people:,} people "
-        "share their combination of age, job, hours and a few other plain facts with nobody else."
-    )
-
-
 LESSON = Lesson(
     number=8,
     topic="Privacy",
@@ -194,7 +184,7 @@ LESSON = Lesson(
     "else is known, now or later.",
     discuss="What do your neighbours, your employer or your apps know about you that could be "
     "joined to an anonymous table?",
-    real_data=RealData(in_real_data, "See what noise would cost", "privacy", {"data": "adult"}),
+    real_data=census.REAL_DATA,
     terms=("k-anonymity", "Linkage"),
     credit="Ganta, Kasiviswanathan and Smith, Composition Attacks and Auxiliary Information in "
     "Data Privacy, 2008; Kearns and Roth, The Ethical Algorithm.",

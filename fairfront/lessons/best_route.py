@@ -5,11 +5,10 @@ from functools import cache
 import numpy as np
 
 from fairfront.core.arrays import Floats
-from fairfront.lessons.frame import panels, records
-from fairfront.lessons.frame.lesson import Guess, Lesson, RealData, Step, View, choice, slider
+from fairfront.lessons.frame import panels
+from fairfront.lessons.frame.lesson import Guess, Lesson, Step, View, choice, slider
 from fairfront.lessons.frame.plot import Axis, Plot
-from fairfront.present.numbers import points
-from fairfront.solve.trace import trace
+from fairfront.lessons.real import streets
 
 DRIVERS, HIGHWAY, CARS_A_MINUTE = 3000, 30, 100
 # Roads: Home-North lane, North-Work highway, Home-South highway, South-Work lane, the bridge.
@@ -148,15 +147,6 @@ def because() -> str:
     )
 
 
-def in_real_data() -> str:
-    point = trace(records.court()).most_accurate
-    return (
-        "fairfront has no traffic records, but its court records hold a parallel. Making "
-        f"the likeliest call on each defendant, one at a time, adds up to a gap of "
-        f"{points(point.gap, 0)} between groups that nobody chose."
-    )
-
-
 LESSON = Lesson(
     number=10,
     topic="Other knobs",
@@ -212,10 +202,9 @@ LESSON = Lesson(
     "goal is a knob too: it can serve the driver, the city or a mix.",
     discuss="Would you use an app that sometimes gave you a slower route to shorten everyone "
     "else’s? What would make that acceptable?",
-    real_data=RealData(
-        in_real_data, "See what one goal leaves out", "explore", {"data": "compas", "gap": "0.15"}
-    ),
+    real_data=streets.REAL_DATA,
     terms=("Equilibrium", "Braess’s paradox"),
     credit="Braess’s paradox, and the bound of a third, as in Roughgarden and Tardos, How Bad Is "
-    "Selfish Routing?, 2002; Kearns and Roth, The Ethical Algorithm.",
+    "Selfish Routing?, 2002; Kearns and Roth, The Ethical Algorithm. Streets: © OpenStreetMap "
+    "contributors.",
 )

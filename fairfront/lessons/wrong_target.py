@@ -8,10 +8,10 @@ from fairfront.core import counts
 from fairfront.core.arrays import Bools, Floats, Numbers
 from fairfront.core.definitions import FALSE_NEGATIVE_RATE, RATES
 from fairfront.core.words import Words
-from fairfront.data.load import load
 from fairfront.lessons.frame import panels
-from fairfront.lessons.frame.lesson import TOWNS, Guess, Lesson, RealData, Step, View, slider
+from fairfront.lessons.frame.lesson import TOWNS, Guess, Lesson, Step, View, slider
 from fairfront.lessons.frame.plot import TONES, Axis, Plot
+from fairfront.lessons.real import health
 from fairfront.present.numbers import points
 
 EACH, SHOWN = 20_000, 50
@@ -141,15 +141,6 @@ def because() -> str:
     )
 
 
-def in_real_data() -> str:
-    return (
-        "Obermeyer and colleagues found this in a widely used American system: a remedy would "
-        "have raised Black patients’ share of the extra help from 17.7% to 46.5%. Every "
-        f"check on our {load('compas').people:,} court records has the same weak spot: they "
-        "count re-arrest, not crime."
-    )
-
-
 LESSON = Lesson(
     number=5,
     topic="Fairness",
@@ -189,13 +180,8 @@ LESSON = Lesson(
     "object to the repair.",
     discuss="Arrests stand in for crime, grades for learning, clicks for interest. For whom is "
     "each a poor stand-in?",
-    real_data=RealData(
-        in_real_data,
-        "Read an audit with that in mind",
-        "audit",
-        {"data": "compas", "audit": "in-use"},
-    ),
+    real_data=health.REAL_DATA,
     terms=("Target", "False-negative rate", "Gap"),
     credit="Obermeyer, Powers, Vogeli and Mullainathan, Dissecting Racial Bias in an Algorithm "
-    "Used to Manage the Health of Populations, 2019.",
+    "Used to Manage the Health of Populations, 2019. Records: RAND Health Insurance Experiment.",
 )

@@ -39,6 +39,15 @@ def set_control(page, number, control, position):
     inputs.fill(str(position)) if control.slides else inputs.nth(position).check()
 
 
+def work_the_controls(page, step):
+    for end in (0, -1):
+        for position, control in enumerate(step.controls):
+            set_control(page, position, control, end % len(control.values))
+        view = step.view(*(control.values[end] for control in step.controls))
+        expect(page.locator(".says")).to_have_text(plain(view.says))
+        expect(page.locator(".picture .panel").first).to_be_visible()
+
+
 def test_every_step_of_every_lesson(visit):
     page = visit("/learn?view=projector")
     expect(page.locator(".contents a")).to_have_count(len(lessons()))
@@ -48,22 +57,16 @@ def test_every_step_of_every_lesson(visit):
         fits_phone_and_projector(page)
         page.get_by_label(lesson.guess.options[lesson.guess.answer], exact=True).check()
         page.get_by_role("button", name="Lock in my guess").click()
-        for number, step in enumerate(lesson.steps, start=2):
+        for number, step in list(lesson.screens.items())[1:]:
             at_step(page, number)
             expect(page).to_have_url(re.compile(f"lesson={name}&step={number}&"))
-            for end in (0, -1):
-                for position, control in enumerate(step.controls):
-                    set_control(page, position, control, end % len(control.values))
-                view = step.view(*(control.values[end] for control in step.controls))
-                expect(page.locator(".says")).to_have_text(plain(view.says))
-                expect(page.locator(".picture .panel").first).to_be_visible()
+            if step:
+                work_the_controls(page, step)
+            else:
+                assert page.locator(".answer").inner_text().startswith("You were right.")
+                expect(page.locator(".takeaway")).to_contain_text(lesson.real_data.says())
             fits_phone_and_projector(page)
-            page.get_by_role("link", name="Next").click()
-        at_step(page, lesson.screens)
-        assert page.locator(".answer").inner_text().startswith("You were right.")
-        expect(page.locator(".takeaway")).to_contain_text(lesson.real_data.says())
-        fits_phone_and_projector(page)
-        page.locator("[rel=next]").click()
+            page.locator("[rel=next]").click()
     expect(page.locator(".contents")).to_be_visible()
 
 
@@ -162,6 +165,16 @@ def test_the_takeaway_leads_to_real_data_in_the_same_session(visit, settle):
     settle(page)
     assert page.evaluate("window.sameVisit")
     expect(page.get_by_test_id("stMain")).to_contain_text("Black borrowers")
+
+
+def test_the_takeaway_leads_to_real_streets_drawn_to_scale(visit):
+    page = visit("/learn?lesson=best-route&step=5")
+    page.get_by_role("link", name="Drive the real streets").click()
+    expect(page.locator(".picture")).to_contain_text("© OpenStreetMap contributors")
+    for size in (PHONE, PROJECTOR):
+        page.set_viewport_size(size)
+        area = page.locator(".map .area").bounding_box()
+        assert area["width"] / area["height"] == pytest.approx(1.4, rel=0.05)
 
 
 @pytest.mark.parametrize("dark", [False, True])

@@ -7,16 +7,17 @@ import pytest
 
 from fairfront.lessons.frame.catalogue import lessons
 from fairfront.lessons.frame.glossary import GLOSSARY
+from fairfront.lessons.frame.lesson import RealStep
 from fairfront.lessons.frame.place import Place
 from fairfront.lessons.frame.plot import Axis, Plot
-from fairfront.lessons.frame.states import rich, states, step_at
+from fairfront.lessons.frame.states import rich, states
 from fairfront.ui import pages
 from fairfront.ui.access import GUEST_PAGES
 from fairfront.ui.choice import Choice
 from fairfront.ui.learn.screens import screen
 from fairfront.workshop.questions import poll
 
-STEPS = [(name, n) for name, lesson in lessons().items() for n in range(1, lesson.screens)]
+STEPS = [(name, n) for name, each in lessons().items() for n, step in each.screens.items() if step]
 
 
 class Nesting(HTMLParser):
@@ -42,19 +43,30 @@ def test_lessons_are_numbered_without_holes():
 def test_a_lesson_is_complete(lesson):
     assert 0 <= lesson.guess.answer < len(lesson.guess.options)
     assert 0 <= lesson.guess.settled_by < len(lesson.steps)
-    assert all(1 <= len(step.controls) <= 2 for step in lesson.steps)
+    steps = [step for step in lesson.screens.values() if step and step is not lesson.opening]
+    assert all(1 <= len(step.controls) <= 2 for step in steps)
     assert set(lesson.terms) <= set(GLOSSARY)
     assert re.search(r"\d", lesson.guess.because())
     assert re.search(r"\d", lesson.real_data.says())
 
 
 @pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
-def test_the_guess_fits_a_poll_and_the_link_names_real_data(lesson):
+def test_the_guess_fits_a_poll(lesson):
     asked = poll(lesson.guess.question, lesson.guess.options)
     assert [option.label for option in asked.options] == list(lesson.guess.options)
-    choice = Choice(lesson.real_data.query)
-    assert lesson.real_data.page in pages.TITLES
-    assert choice.data.bundled == lesson.real_data.query["data"] and not choice.notices
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_the_takeaway_links_to_real_data(name):
+    lesson = lessons()[name]
+    real, takeaway = lesson.real_data, len(lesson.steps) + 2
+    if isinstance(real, RealStep):
+        assert f'step={takeaway + 1}">{real.label}' in screen(Place(name, takeaway))
+        assert f">{real.step.title}</h2>" in screen(Place(name, takeaway + 1))
+    else:
+        choice = Choice(real.query)
+        assert real.page in pages.TITLES
+        assert choice.data.bundled == real.query["data"] and not choice.notices
 
 
 @pytest.mark.parametrize(
@@ -65,7 +77,6 @@ def test_the_guess_fits_a_poll_and_the_link_names_real_data(lesson):
         ("leaving-out", "by {gap:.0f} points"),
         ("gaming", "makes {error:.0f} mistakes"),
         ("noise", "one run made {error:.1f}"),
-        ("best-route", "a gap of {gap:.0f} points"),
     ],
 )
 def test_a_link_lands_on_the_rule_that_the_takeaway_quotes(name, quoted):
@@ -78,7 +89,7 @@ def test_a_link_lands_on_the_rule_that_the_takeaway_quotes(name, quoted):
 
 @pytest.mark.parametrize(("name", "number"), STEPS)
 def test_every_state_is_drawn(name, number):
-    step, drawn = step_at(name, number), states(name, number)
+    step, drawn = lessons()[name].screens[number], states(name, number)
     assert len(drawn["states"]) == math.prod(len(control.values) for control in step.controls)
     assert not re.search(r"\b(nan|inf)\b|\*\*", "\n".join(drawn["lines"]))
     assert not step.controls or drawn["states"][0] != drawn["states"][-1]
@@ -105,7 +116,7 @@ def test_an_unknown_lesson_leads_to_the_list():
 
 
 def test_a_guest_is_not_sent_to_a_page_that_only_the_host_can_open(monkeypatch):
-    takeaway = Place("both-right", lessons()["both-right"].screens)
+    takeaway = Place("both-right", len(lessons()["both-right"].screens))
     monkeypatch.setattr(pages, "offered", lambda: list(pages.TITLES))
     assert 'href="/audit?data=compas' in screen(takeaway)
     monkeypatch.setattr(pages, "offered", lambda: list(GUEST_PAGES))
@@ -120,3 +131,6 @@ def test_marks_are_placed_in_per_cent_and_dots_stay_inside():
     plot = Plot(Axis("x", 10, 20), Axis("y", 0, 4))
     assert "left:20.0%;top:25.0%" in plot.label(12, 3, "here")
     assert 'd="M200,250h.01"' in plot.dots([12, 21], [3, 3], "ink")
+    assert 'd="M0,1000 200,250M500,0 1000,0"' in plot.segments(
+        [[10, 12], [15, 20]], [[0, 3], [4, 4]], "ink", 1
+    )

@@ -5,6 +5,8 @@ import pytest
 from scipy.optimize import minimize
 
 from fairfront.lessons import best_route, feed
+from fairfront.lessons.models.site import echo
+from fairfront.lessons.real import news
 
 
 def test_selfish_routing_is_a_third_longer_and_closing_the_bridge_cures_it():
@@ -34,35 +36,28 @@ def test_drivers_who_switch_one_by_one_end_up_on_the_bridge():
     assert np.bincount(routes, minlength=3) == pytest.approx(best_route.selfish(), abs=2)
 
 
+@pytest.mark.parametrize("site", [feed.SITE, news.site()], ids=["invented", "real"])
 @pytest.mark.parametrize("variety", [0.1, 0.3, 0.6, 0.9])
-def test_no_feed_with_as_little_echo_gets_more_clicks(variety):
-    tuned = feed.tuned(variety)
+def test_no_feed_with_as_little_echo_gets_more_clicks(site, variety):
+    tuned, shape = site.tuned(variety), site.clicks.shape
     assert tuned.min() >= 0 and tuned.sum(axis=1) == pytest.approx(1)
     best = minimize(
-        lambda x: feed.clicks_lost(x.reshape(7, 7)) / 100,
-        np.full(49, 1 / 7),
+        lambda x: site.clicks_lost(x.reshape(shape)) / 100,
+        np.full(tuned.size, 1 / shape[1]),
         method="SLSQP",
-        bounds=[(0, 1)] * 49,
+        bounds=[(0, 1)] * tuned.size,
         constraints=[
-            {"type": "eq", "fun": lambda x: x.reshape(7, 7).sum(axis=1) - 1},
-            {
-                "type": "ineq",
-                "fun": lambda x: (feed.echo(tuned) - feed.echo(x.reshape(7, 7))) / 100,
-            },
+            {"type": "eq", "fun": lambda x: x.reshape(shape).sum(axis=1) - 1},
+            {"type": "ineq", "fun": lambda x: (echo(tuned) - echo(x.reshape(shape))) / 100},
         ],
         options={"ftol": 1e-10, "maxiter": 300},
     )
-    assert feed.clicks_lost(tuned) == pytest.approx(best.fun * 100, abs=0.02)
+    assert site.clicks_lost(tuned) == pytest.approx(best.fun * 100, abs=0.02)
 
 
 def test_variety_trades_clicks_for_echo_and_the_first_half_is_cheap():
-    lost, echo = feed.curve(True)
-    assert (np.diff(lost) >= -1e-9).all() and (np.diff(echo) <= 1e-9).all()
-    assert (echo[0], echo[-1]) == pytest.approx((100, 100 / 7))
-    assert feed.price_of_halving() < 5 < feed.price_of_halving(by_tuning=False)
+    lost, echoes = feed.SITE.curve(True)
+    assert (np.diff(lost) >= -1e-9).all() and (np.diff(echoes) <= 1e-9).all()
+    assert (echoes[0], echoes[-1]) == pytest.approx((100, 100 / 7))
+    assert feed.SITE.price_of_halving() < 5 < feed.SITE.price_of_halving(by_tuning=False)
     assert feed.LESSON.guess.options[feed.LESSON.guess.answer] == "Under 5%"
-
-
-def test_the_real_frontier_bends_the_same_way():
-    first, rest = feed.real_halves()
-    assert 0 < 2 * first < rest

@@ -24,8 +24,8 @@ GLOSSARY = {
     "Frontier": "The curve of rules that no other rule dominates. Along it, less of one harm "
     "costs more of the other.",
     "Gap": "The highest group’s rate minus the lowest group’s. 45% against 23% is 22 points.",
-    "k-anonymity": "Blurring a table until each row looks like at least k − 1 others in the facts "
-    "an outsider might know.",
+    "k-anonymity": "Blurring a table until each row looks like at least k\u00a0−\u00a01 "
+    "others in the facts an outsider might know.",
     "Linkage": "Joining a table to other knowledge to learn about a person it was meant to hide.",
     "Mistake": "A yes for someone who does not have the outcome, or a no for someone who does.",
     "Noise": "Random numbers added on purpose, so that a result does not give away one person.",

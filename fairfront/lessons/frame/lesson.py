@@ -65,12 +65,21 @@ class Guess:
 
 @dataclass(frozen=True)
 class RealData:
-    """Where the same effect shows in real records."""
+    """The page of the app on which the same effect shows in real records."""
 
     says: Callable[[], str]
     label: str
     page: str
     query: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RealStep:
+    """The same effect in records that no page of the app takes: a step after the takeaway."""
+
+    says: Callable[[], str]
+    label: str
+    step: Step
 
 
 @dataclass(frozen=True)
@@ -84,11 +93,12 @@ class Lesson:
     steps: Sequence[Step]
     takeaway: str
     discuss: str
-    real_data: RealData
+    real_data: RealData | RealStep
     terms: Sequence[str]  # in the glossary
     credit: str
 
     @property
-    def screens(self) -> int:
-        """The guess, the steps and the takeaway."""
-        return len(self.steps) + 2
+    def screens(self) -> dict[int, Step | None]:
+        """By their numbers in links. The takeaway is the one without a step."""
+        real = [self.real_data.step] if isinstance(self.real_data, RealStep) else []
+        return dict(enumerate([self.opening, *self.steps, None, *real], start=1))

@@ -23,7 +23,7 @@ class Place:
         name, projector = query.get("lesson", ""), query.get("view") == "projector"
         if name not in lessons():
             return cls(GLOSSARY if name == GLOSSARY else "", projector=projector)
-        steps = {str(step): step for step in range(1, lessons()[name].screens + 1)}
+        steps = {str(step): step for step in lessons()[name].screens}
         return cls(name, steps.get(query.get("step", ""), 1), projector)
 
     def misread(self, query: Mapping[str, str]) -> str:

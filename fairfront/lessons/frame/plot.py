@@ -50,6 +50,12 @@ class Plot:
             ]
         )
 
+    def map(self, *marks: str, note: str) -> str:
+        """A panel without axes, with the same scale across and up."""
+        shape = (self.x.high - self.x.low) / (self.y.high - self.y.low)
+        start = f'<div class="panel map"><div class="area" style="--shape:{shape:g}">'
+        return "\n".join([start, *marks, f'</div><p class="key">{escape(note)}</p></div>'])
+
     def dots(self, x: ArrayLike, y: ArrayLike, style: str) -> str:
         x, y = np.broadcast_arrays(np.atleast_1d(x), y)
         inside = (np.abs(self.x.share(x) - 0.5) < 0.501) & (np.abs(self.y.share(y) - 0.5) < 0.501)
@@ -59,6 +65,12 @@ class Plot:
     def line(self, x: ArrayLike, y: ArrayLike, style: str = "ink", width: float = 0) -> str:
         """`width` is in letter heights."""
         return _svg(f"line {style}", "M" + " ".join(self._points(x, y)), width=width)
+
+    def segments(self, x: ArrayLike, y: ArrayLike, style: str, width: float) -> str:
+        """Separate strokes: each row of `x` and `y` holds one's two ends."""
+        ends = self._points(np.ravel(x), np.ravel(y))
+        path = "".join(f"M{a} {b}" for a, b in zip(ends[::2], ends[1::2], strict=True))
+        return _svg(f"line {style}", path, width=width)
 
     def shade(self, x: ArrayLike, y: ArrayLike, style: str = "muted") -> str:
         return _svg(f"shade {style}", "M" + " ".join(self._points(x, y)) + "z")

@@ -2,7 +2,10 @@
 
 from functools import cache
 
+import pandas as pd
+
 from fairfront.core.dataset import Dataset
+from fairfront.data.catalogue import FOLDER
 from fairfront.data.load import load
 
 GROUPS = ("Black", "White")
@@ -16,3 +19,8 @@ def court(score: str | None = None) -> Dataset:
 @cache
 def credit() -> Dataset:
     return load("fico", groups=list(GROUPS))
+
+
+@cache
+def table(name: str) -> pd.DataFrame:
+    return pd.read_parquet(FOLDER / f"{name}.parquet")

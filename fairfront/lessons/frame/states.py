@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from fairfront.lessons.frame.catalogue import lessons
-from fairfront.lessons.frame.lesson import Step
 from fairfront.present.text import Markup
 
 
@@ -19,17 +18,11 @@ def on_real_data(lesson: str) -> str:
     return lessons()[lesson].real_data.says()
 
 
-def step_at(lesson: str, number: int) -> Step | None:
-    """The step on a lesson's screen, counting from 1. The takeaway has none."""
-    steps = [lessons()[lesson].opening, *lessons()[lesson].steps, None]
-    return steps[number - 1]
-
-
 @cache
 def states(lesson: str, number: int) -> dict[str, Any]:
     """Each state lists positions in `lines`: its sentence, then its picture. States share most
     of their marks, so each is sent once."""
-    step, lines = step_at(lesson, number), dict[str, int]()
+    step, lines = lessons()[lesson].screens[number], dict[str, int]()
     if step is None:
         return {}
     drawn = ([rich(view.says), *"\n".join(view.panels).split("\n")] for view in step.views())

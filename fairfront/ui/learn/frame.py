@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from fairfront.lessons.frame.catalogue import lessons
+from fairfront.lessons.frame.lesson import RealData
 from fairfront.lessons.frame.place import KEYS, Place
 from fairfront.lessons.frame.plot import STYLES
 from fairfront.lessons.frame.states import states
@@ -34,9 +35,10 @@ def show_place(place: Place) -> None:
     moves = show.script(
         _HERE / "learn.js", data, key="learn", on_go_change=_go, on_leave_change=lambda: None
     )
-    if moves.leave and place.lesson in lessons():
+    real = lessons()[place.lesson].real_data if place.lesson in lessons() else None
+    if moves.leave and isinstance(real, RealData):
         # Following the link itself would start a new session, without the visitor's upload.
-        real = real_data_for_visitor(lessons()[place.lesson])
+        real = real_data_for_visitor(real)
         st.switch_page(pages.page(real.page), query_params=dict(real.query))
 
 

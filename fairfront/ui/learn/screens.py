@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 
 from fairfront.lessons.frame.catalogue import lessons
 from fairfront.lessons.frame.glossary import GLOSSARY as MEANINGS
-from fairfront.lessons.frame.lesson import Control, Guess, Lesson, RealData, Step
+from fairfront.lessons.frame.lesson import Control, Guess, Lesson, RealData, RealStep, Step
 from fairfront.lessons.frame.place import GLOSSARY, Place
-from fairfront.lessons.frame.states import on_real_data, rich, step_at
+from fairfront.lessons.frame.states import on_real_data, rich
 from fairfront.present.text import Markup, tag
 from fairfront.ui import pages
 
@@ -18,14 +18,14 @@ def screen(place: Place) -> Markup:
         return _bar(place, "Glossary") + _terms(tuple(MEANINGS), "glossary")
     if not place.lesson:
         return _contents(place)
-    lesson, step = lessons()[place.lesson], step_at(place.lesson, place.step)
+    lesson = lessons()[place.lesson]
+    step = lesson.screens[place.step]
     body = _step(lesson, step, place) if step else _takeaway(lesson, place)
     return _bar(place, f"{lesson.number}. {lesson.title}") + body + _pager(lesson, place)
 
 
-def real_data_for_visitor(lesson: Lesson) -> RealData:
+def real_data_for_visitor(real: RealData) -> RealData:
     """A guest may not open every page, but can always explore the same records."""
-    real = lesson.real_data
     if real.page in pages.offered():
         return real
     return replace(real, page=pages.HOME, label="Explore these records")
@@ -139,8 +139,12 @@ def _takeaway(lesson: Lesson, place: Place) -> Markup:
     def part(heading: str, *children: Markup) -> Markup:
         return tag("section", tag("h3", heading, class_="ff-kicker"), *children)
 
-    real = real_data_for_visitor(lesson)
-    link = tag("a", f"{real.label} →", href=f"{pages.path(real.page)}?{urlencode(real.query)}")
+    if isinstance(real := lesson.real_data, RealStep):
+        address = place.link(step=place.step + 1)
+    else:
+        real = real_data_for_visitor(real)
+        address = f"{pages.path(real.page)}?{urlencode(real.query)}"
+    link = tag("a", f"{real.label} →", href=address)
     return tag(
         "div",
         tag(
@@ -166,7 +170,8 @@ def _terms(terms: tuple[str, ...], style: str) -> Markup:
 
 
 def _pager(lesson: Lesson, place: Place) -> Markup:
-    titles = ["Your guess", *(step.title for step in lesson.steps), "The takeaway"]
+    titles = [step.title if step else "The takeaway" for step in lesson.screens.values()]
+    titles[0] = "Your guess"
     steps = (
         tag(
             "a",
@@ -180,7 +185,7 @@ def _pager(lesson: Lesson, place: Place) -> Markup:
     )
     if place.step == 1:
         onward = tag("a", "Skip the guess", href=place.link(step=2), rel="next")
-    elif place.step < lesson.screens:
+    elif place.step + 1 in lesson.screens:
         link = place.link(step=place.step + 1)
         onward = tag("a", "Next →", href=link, rel="next", class_="button")
     else:

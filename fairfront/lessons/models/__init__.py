@@ -1,0 +1,1 @@
+"""The arithmetic of lessons that are about neither fairness nor privacy."""

@@ -1,0 +1,1 @@
+"""Lessons' effects on real records that the other pages do not take."""
