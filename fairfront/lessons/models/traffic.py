@@ -83,7 +83,7 @@ def _balance(network: Network, drivers: float, felt: int, routes: Floats, shares
     along each route is its felt time."""
     used = routes.any(axis=0)
     on, empty = routes[:, used], routes @ network.empty
-    all_on_it = felt * network.delay(np.full(len(used), drivers, float))[used]
+    all_on_it = felt * network.delay(np.full(routes.shape[1], drivers, np.float64))[used]
 
     def cost(shares: Floats) -> tuple[float, Floats]:
         delays = on @ (all_on_it * (shares @ on) ** network.power)
