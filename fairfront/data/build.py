@@ -19,6 +19,7 @@ from fairfront.data.choices import Choices
 from fairfront.data.doubt import Doubt, how
 from fairfront.data.reading.totals import FOOTER
 from fairfront.data.roles import MAX_GROUPS, Roles
+from fairfront.data.subtotals import subtotal_rows
 
 MAX_EXPANDED = 5_000_000
 LET_THROUGH = (
@@ -63,10 +64,12 @@ def build(
 ) -> Dataset:
     """`repeats` says how many rows of the file each row of `frame` stands for."""
     _require_roles(frame, choices)
-    footer = frame.attrs.get(FOOTER, 0)
-    frame, choices = _matched(frame, choices)
+    ledger = _Ledger(len(frame), repeats, frame.attrs.get(FOOTER, 0))
+    whole, (frame, choices) = frame, _matched(frame, choices)
+    if (summed := subtotal_rows(whole, frame, choices, repeats)).any():
+        ledger.leave_out(summed, "a subtotal of other rows")
+        frame = _overwritten(frame, summed)
     roles = Roles(frame, choices, labels or {}, repeats)
-    ledger = _Ledger(len(frame), repeats, footer)
 
     said = None
     resolved: dict[str, Any] = {}
@@ -139,6 +142,14 @@ def build(
     )
     _check(data, choices, sizes[order])
     return data
+
+
+def _overwritten(frame: pd.DataFrame, rows: Bools) -> pd.DataFrame:
+    """With a copy of a sound row in place of `rows`: their cells go unread, and no row moves."""
+    frame = frame.take(np.where(rows, rows.argmin(), np.arange(len(rows)))).reset_index(drop=True)
+    for name in frame.select_dtypes("category"):
+        frame[name] = frame[name].cat.remove_unused_categories()
+    return frame
 
 
 def _words(choices: Choices) -> Words:

@@ -47,12 +47,13 @@ def load(
     if isinstance(source, str) and (entry := _entry(source)):
         return _bundled(entry, options)
     given = Choices.of(options)
+    margins = bool(given.count)  # in a table of counts, any column may mark a row as a total
     if collapse and given.group and not given.features:
-        frame, repeats = reading.read_counted(source, given.mentioned, given.sheet)
+        frame, repeats = reading.read_counted(source, given.mentioned, given.sheet, margins)
     else:
         narrow = bool(given.group and (given.score or given.features or given.in_use))
         frame = reading.read_table(
-            source, sheet=given.sheet, named=given.mentioned, only_named=narrow
+            source, sheet=given.sheet, named=given.mentioned, only_named=narrow and not margins
         )
         repeats = None
     name = None if isinstance(source, bytes) else os.fspath(source)

@@ -36,11 +36,13 @@ class Roles:
             self.cells[name] = clean.number_cells(self.frame, name)
             column = clean.banded(name, edges, np.asarray(self.cells[name], float))
             return replace(column, label=self.labels.get(name, ""))
-        sample = self.frame[name].iloc[: 100 * MAX_LEVELS]
-        if len(sample) > MAX_LEVELS and sample.dtype.kind == "f" and sample.nunique() > MAX_LEVELS:
-            raise self.too_many_groups((name,), sample.nunique())
-        column = self._category(name, blank=UNKNOWN)
         picked = self.choices.groups and name in self.choices.group
+        cells = self.frame[name]
+        # Spelling out a column of ids or measurements, only to refuse it, would take seconds.
+        hopeless = not picked or cells.dtype.kind == "f"
+        if hopeless and len(clean.present(cells.iloc[: 20 * MAX_LEVELS])[1]) > MAX_LEVELS:
+            raise self.too_many_groups((name,), cells.nunique())
+        column = self._category(name, blank=UNKNOWN)
         if len(column.levels) > MAX_GROUPS and not picked:
             raise self.too_many_groups((name,), len(column.levels))
         return column

@@ -13,9 +13,12 @@ import pandas as pd
 
 from fairfront.core import values
 from fairfront.core.arrays import Ints
+from fairfront.core.columns import find_column
 from fairfront.core.errors import InputError
 from fairfront.data.reading import delimited, parquet, workbook
 from fairfront.data.reading.header import Request, unnamed
+from fairfront.data.reading.totals import says_everyone
+from fairfront.data.released import is_released
 
 Source = str | os.PathLike[str] | bytes  # bytes are an upload
 MAX_UPLOAD_BYTES = 200 * 2**20
@@ -32,13 +35,15 @@ def read_table(
 
 
 def read_counted(
-    source: Source, named: Sequence[str], sheet: str | None = None
+    source: Source, named: Sequence[str], sheet: str | None = None, margins: bool = False
 ) -> tuple[pd.DataFrame, Ints | None]:
     """The named columns with alike rows merged, and how many rows each stands for.
 
-    A short file, or one whose rows do not repeat, comes back whole, with None.
+    A short file, or one whose rows do not repeat, comes back whole, with None. With `margins`, the
+    other columns come too, blank but for the cells that may mark a total.
     """
-    with _pieces(source, Request(named, True, sheet)) as pieces:
+    with _pieces(source, Request(named, not margins, sheet)) as read:
+        pieces = (_only_marks(piece, named) for piece in read) if margins else read
         first = list(itertools.islice(pieces, 2))
         if len(first) < 2 or first[0].duplicated().mean() < 0.02:
             return _joined([*map(_compact, first), *map(_compact, pieces)]), None
@@ -94,6 +99,16 @@ def _bounded(pieces: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
                 "Use the command line, or a table of counts."
             )
         yield piece
+
+
+def _only_marks(piece: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
+    if is_released(piece.columns):
+        return piece
+    wanted = {find_column(piece, name) for name in named}
+    for place, (name, cells) in enumerate(piece.items()):
+        if name not in wanted:
+            piece.isetitem(place, np.where(says_everyone(cells), "Total", ""))
+    return piece
 
 
 def _compact(piece: pd.DataFrame) -> pd.DataFrame:

@@ -1,18 +1,31 @@
-"""The Total row that a spreadsheet ends with, which is not a person."""
+"""The words that mark a total, and the Total row that a spreadsheet ends with."""
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from fairfront.core import values
+from fairfront.core.arrays import Bools
 
 FOOTER = "footer"  # in DataFrame.attrs: how many rows were taken off the end
 LABEL_BYTES = 16  # enough of a cell to tell
 _LAST_ROWS = 8
-_LABEL = re.compile(
+LABEL = re.compile(
     r"((grand |overall |sub-?)?totals?|total général|totaal|totale|gesamt|summe|average|mean)"
     r" ?(:|\(.*)?"
 )
+_EVERYONE = rf"\s*({LABEL.pattern}|(all|both|total|overall|combined|everyone)\b.*|.* total)\s*"
+
+
+def says_everyone(cells: pd.Series) -> Bools:
+    """Cells such as "Total" or "All ages". Only the counts can tell them from real answers."""
+    if cells.dtype.kind != "O":
+        return np.zeros(len(cells), bool)
+    if cells.dtype != "str":
+        cells = pd.Series([cell if isinstance(cell, str) else "" for cell in cells], dtype="str")
+    codes, found = cells.factorize(use_na_sentinel=False)
+    return np.asarray(pd.Index(found).str.fullmatch(_EVERYONE, case=False, na=False), bool)[codes]
 
 
 def without_totals(rows: pd.DataFrame) -> pd.DataFrame:
@@ -23,7 +36,7 @@ def without_totals(rows: pd.DataFrame) -> pd.DataFrame:
     end = len(rows)
     for at in reversed(range(max(end - _LAST_ROWS, 0), end)):
         filled = [(place, cell) for place, cell in enumerate(rows.iloc[at]) if values.key(cell)]
-        if filled and _LABEL.fullmatch(values.spelling(filled[0][1])):
+        if filled and LABEL.fullmatch(values.spelling(filled[0][1])):
             place, label = filled[0]
             if rows.iloc[:at, place].isin([label]).any():
                 break

@@ -1,0 +1,102 @@
+"""Rows inside a table that add up other rows, and would count their people twice."""
+
+import re
+from collections.abc import Mapping
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from fairfront.core import values
+from fairfront.core.arrays import Bools, Floats, Ints
+from fairfront.core.columns import read_numbers
+from fairfront.core.errors import InputError
+from fairfront.data.choices import Choices
+from fairfront.data.reading.totals import LABEL, says_everyone
+from fairfront.data.roles import MAX_LEVELS
+
+NEARLY = 0.05  # what rounding and suppressed cells may do to a total
+MOST_COLUMNS = 8  # every subset of the columns with a word for "all" is tried
+_EXCEL = re.compile(r"(.+) (total|average|count)|(sub-?total|grand total)")
+
+
+def subtotal_rows(
+    whole: pd.DataFrame, named: pd.DataFrame, choices: Choices, repeats: Ints | None
+) -> Bools:
+    """`named` holds the columns of `whole` that have a role."""
+    found = np.zeros(len(named), bool)
+    outcome = None if choices.outcome is None else named[choices.outcome]
+    for name in choices.group:
+        found |= _plain_subtotals(named[name], outcome)
+    if choices.count is None:
+        return found
+    marked = {name: rows for name, cells in whole.items() if (rows := says_everyone(cells)).any()}
+    if not marked:
+        return found
+    people = np.nan_to_num(read_numbers(named, choices.count)) * ~found
+    people = people if repeats is None else people * repeats
+    keys = [named[name] for name in named if name in (*choices.group, choices.outcome)]
+    return found | _margins(marked, keys, people)
+
+
+def _keys(cells: pd.Series, most: float = np.inf) -> tuple[Ints, list[str]]:
+    """Each row's position among the spelt values, of which the last is a blank.
+
+    With over `most` values, which are slow to spell, every row counts as blank.
+    """
+    codes, found = values.distinct(cells)
+    if len(found) > most:
+        return np.zeros_like(codes), [""]
+    return codes, [*map(values.key, found), ""]
+
+
+def _plain_subtotals(cells: pd.Series, outcome: pd.Series | None) -> Bools:
+    """A "Black Total" for each group, as Excel writes them, or a "Total" with a sum for outcome."""
+    if cells.dtype.kind != "O":
+        return np.zeros(len(cells), bool)
+    codes, words = _keys(cells, MAX_LEVELS)
+    matches = {word: match for word in words if (match := _EXCEL.fullmatch(word))}
+    sure = {word for word, match in matches.items() if match[3]}
+    others = set(words) - set(matches) - {""}
+    if len(others) > 1 and others <= {match[1] for match in matches.values()}:
+        sure |= {word for word, match in matches.items() if match[1] in others}
+    if outcome is not None:
+        for word in set(filter(LABEL.fullmatch, words)) - sure:
+            rows = np.equal(words, word)[codes]
+            summed = ~outcome[rows].isin(outcome[~rows].unique()) & (outcome[rows] != "")
+            if summed.mean() > 0.5:
+                sure.add(word)
+    return np.isin(words, list(sure))[codes] if sure else np.zeros(len(cells), bool)
+
+
+def _margins(marked: Mapping[object, Bools], keys: list[pd.Series], people: Floats) -> Bools:
+    """The largest set of columns whose "all" rows repeat everyone. Elsewhere it is an answer."""
+    names = list(marked)[:MOST_COLUMNS]
+    for size in range(len(names), 0, -1):
+        for columns in combinations(names, size):
+            kind = np.sum([marked[name] << place for place, name in enumerate(columns)], axis=0)
+            sums = np.bincount(kind, people)
+            layers, slack = np.flatnonzero(sums[1:]) + 1, NEARLY * sums[0]
+            if not len(layers) or np.abs(sums[layers] - sums[0]).max() > slack:
+                continue
+            worst = max(_mismatch(kind == layer, kind == 0, keys, people) for layer in layers)
+            if not worst:
+                return np.asarray(kind > 0)
+            if worst <= slack:
+                raise InputError(
+                    f'Column "{columns[0]}" has rows labelled as totals or as "all", but they do '
+                    "not quite add up to the other rows. Remove them or, if the label is a real "
+                    "answer, rename it."
+                )
+    return np.zeros(len(people), bool)
+
+
+def _mismatch(layer: Bools, detail: Bools, keys: list[pd.Series], people: Floats) -> float:
+    """By how many people the two differ, over the groups and outcomes that `layer` tells apart."""
+    cells = [np.zeros(len(people), int)]
+    for column in keys:
+        codes, spelt = _keys(column)
+        cell = pd.factorize(np.array(spelt, object))[0][codes]
+        if np.isin(cell[layer], cell[detail]).all() and any(spelt[c] for c in set(codes[layer])):
+            cells.append(cell)
+    return float(pd.Series(people * layer - people * detail).groupby(cells).sum().abs().sum())
