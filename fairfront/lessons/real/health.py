@@ -72,9 +72,10 @@ def look(target: str, places: int) -> View:
         for share, size, name, tone in zip(shares, sizes, ("Black", "other"), TONES, strict=True)
     )
     missed, other_missed = FALSE_NEGATIVE_RATE.of(cells)
+    ratio = round(shares[0] / shares[1], 1)
     says = (
-        f"Enrolled Black adults are **{shares[0] / shares[1]:.1f} times as likely** as others to "
-        f"{TO_HAVE[target]}. Of all who {HAD[target]}, {missed:.0%} of Black and "
+        f"Enrolled Black adults are **{'about' if ratio == 1 else f'{ratio} times'} as likely** as "
+        f"others to {TO_HAVE[target]}. Of all who {HAD[target]}, {missed:.0%} of Black and "
         f"{other_missed:.0%} of other adults are left out."
     )
     return View(says, [_chart(target, places), panels.figures(*numbers)])
