@@ -1,4 +1,4 @@
-"""The server's memory through a busy hour, with the waiting taken out.
+"""The server's memory through a busy day, with the waiting taken out.
 
 Visitors speak Streamlit's own protocol, since a browser each would take longer than the server
 does. Each has other settings, so caches keep filling, and every fourth brings a file.
@@ -26,7 +26,7 @@ from benchmarks.report import duration, table
 from fairfront.core.definitions import DEFINITIONS
 from fairfront.data.catalogue import CATALOGUE
 
-VISITORS, EVERY, UPLOADED_ROWS = 120, 20, 50_000
+VISITORS, EVERY, UPLOADED_ROWS = 720, 60, 50_000
 LINGER = 3  # seconds for which a closed tab's session is kept, in place of two minutes
 
 
