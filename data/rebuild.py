@@ -38,10 +38,8 @@ Sources = dict[str, io.BytesIO]
 def download(folder: Path) -> None:
     pins = [f"{name}=={version}" for name, version in WHEELS.items()]
     flags = ["--no-deps", "--only-binary=:all:", "--ignore-requires-python", "--dest", str(folder)]
-    flags += [
-        "--platform=manylinux_2_28_x86_64",
-        "--python-version=3.11",
-    ]  # the same files anywhere
+    # The same files on any computer.
+    flags += ["--platform=manylinux_2_28_x86_64", "--python-version=3.11"]
     subprocess.run([sys.executable, "-m", "pip", "download", *flags, *pins], check=True)
 
 

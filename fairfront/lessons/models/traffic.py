@@ -55,7 +55,8 @@ class Network:
         """Each road's number, from 1, under its two junctions."""
         junctions = max(self.start.max(), self.end.max()) + 1
         numbers = np.arange(1, len(self.start) + 1)
-        return csr_array((numbers, (self.start, self.end)), shape=(junctions, junctions))
+        ends = self.start.astype(np.int32), self.end.astype(np.int32)  # as older SciPy needs
+        return csr_array((numbers, ends), shape=(junctions, junctions))
 
 
 @one_thread()
