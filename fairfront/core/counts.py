@@ -30,6 +30,14 @@ def from_yes(said_yes: Numbers, totals: Numbers) -> Numbers:
     return np.stack([said_yes[..., 1], said_yes[..., 0], said_no[..., 1], said_no[..., 0]], -1)
 
 
+def of_decisions(
+    group: Ints, outcome: Bools, n_groups: int, yes: Bools | Floats, weight: Numbers | None = None
+) -> Numbers:
+    """Counts from each row's decision or chance of a yes."""
+    said_yes = tally(group, outcome, n_groups, yes if weight is None else yes * weight)
+    return from_yes(said_yes, tally(group, outcome, n_groups, weight))
+
+
 def people(counts: Numbers) -> Numbers:
     return np.asarray(counts.sum(axis=(-2, -1)))
 

@@ -5,11 +5,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from fairfront.core.dataset import Direction, YesIs
 from fairfront.core.words import Words
 from fairfront.paths import APP_ROOT
 
 FOLDER = APP_ROOT / "data"
+
+
+def _path(name: str) -> Path:
+    return FOLDER / f"{name}.parquet"
+
+
+def bundled_table(name: str) -> pd.DataFrame:
+    import pyarrow.parquet
+
+    table = pyarrow.parquet.ParquetFile(_path(name)).read(use_threads=False)
+    frame: pd.DataFrame = table.to_pandas()
+    return frame
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class Entry:
 
     @property
     def path(self) -> Path:
-        return FOLDER / f"{self.name}.parquet"
+        return _path(self.name)
 
     @property
     def group(self) -> str:

@@ -13,7 +13,7 @@ from fairfront.core.dataset import Dataset
 from fairfront.core.errors import InputError
 from fairfront.data import reading, released
 from fairfront.data.build import build
-from fairfront.data.catalogue import CATALOGUE, Entry
+from fairfront.data.catalogue import CATALOGUE, Entry, bundled_table
 from fairfront.data.choices import Choices, checked, over, read_choices
 from fairfront.data.reading.totals import without_totals
 
@@ -84,8 +84,6 @@ def _own(frame: pd.DataFrame, options: dict[str, Any], repeats: Ints | None = No
 
 
 def _bundled(entry: Entry, options: dict[str, Any]) -> Dataset:
-    import pyarrow.parquet
-
     defaults = {"group": entry.group, "attributes": list(entry.attributes), **entry.more}
     defaults |= {"yes_is": entry.yes_is, "title": entry.title, "outcome": entry.outcome}
     if values.spelling(options.get("outcome", entry.outcome)) == values.spelling(entry.outcome):
@@ -102,7 +100,7 @@ def _bundled(entry: Entry, options: dict[str, Any]) -> Dataset:
     merged = checked(defaults) | options
     merged["words"] = asdict(entry.words) | options.get("words", {})
     merged["bands"] = checked(defaults).get("bands", {}) | options.get("bands", {})
-    frame = pyarrow.parquet.ParquetFile(entry.path).read(use_threads=False).to_pandas()
+    frame = bundled_table(entry.name)
     labels = {**entry.attributes, **entry.features, **entry.scores}
     data = build(frame, Choices.of(merged), labels=labels)
     used = {feature.name for feature in data.features}

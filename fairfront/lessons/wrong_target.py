@@ -50,8 +50,7 @@ def enrolled(toward_illness: float = 0) -> Bools:
 
 
 def judge(chosen: Bools, outcome: Floats) -> Numbers:
-    high = outcome >= SERIOUS
-    return counts.from_yes(counts.tally(TOWN, high, 2, chosen), counts.tally(TOWN, high, 2))
+    return counts.of_decisions(TOWN, outcome >= SERIOUS, 2, chosen)
 
 
 def _widest_gap(cells: Numbers) -> float:

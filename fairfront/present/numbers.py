@@ -22,10 +22,15 @@ def percent(share: float, decimals: int = 1) -> str:
     return UNDEFINED if math.isnan(share) else f"{share * 100:.{decimals}f}%"
 
 
+def with_unit(number: object, unit: str) -> str:
+    """A number as it is shown: "1 point", "1.5 points"."""
+    return f"{number} {unit}{'' if str(number) == '1' else 's'}"
+
+
 def points(gap: float, decimals: int = 1) -> str:
     """0.052 reads "5.2 points"."""
     number = per_100(gap, decimals)
-    return number if math.isnan(gap) else f"{number} point{'' if number == '1' else 's'}"
+    return number if math.isnan(gap) else with_unit(number, "point")
 
 
 def count(people: float) -> str:

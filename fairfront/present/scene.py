@@ -13,6 +13,7 @@ from fairfront.core.frontier import Frontier
 from fairfront.core.goal import Goal
 from fairfront.core.words import Words
 from fairfront.present import numbers
+from fairfront.present.numbers import with_unit
 from fairfront.present.who import members
 
 MISTAKES = (FALSE_POSITIVE_RATE, FALSE_NEGATIVE_RATE)
@@ -73,7 +74,7 @@ class Scene:
         number = self.loss_number(loss)
         if self.has_costs:
             return f"a cost of {number}"
-        return f"{number} mistake{'' if number == '1' else 's'}"
+        return with_unit(number, "mistake")
 
     def who(self, group: int, rate: Rate | None = None) -> str:
         """Reads "Black defendants", or with a rate "Black defendants who were not re-arrested"."""

@@ -119,8 +119,7 @@ def _count(
             f"needed, in the groups {listing(names)}.{causes}"
         )
     group, outcome = np.maximum(group, 0), said == 1
-    said_yes = counts.tally(group, outcome, len(names), rule.chances(table) * weight)
-    return counts.from_yes(said_yes, counts.tally(group, outcome, len(names), weight)), left_out
+    return counts.of_decisions(group, outcome, len(names), rule.chances(table), weight), left_out
 
 
 def _has_column(table: pd.DataFrame, name: str) -> bool:

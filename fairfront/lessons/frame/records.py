@@ -5,7 +5,7 @@ from functools import cache
 import pandas as pd
 
 from fairfront.core.dataset import Dataset
-from fairfront.data.catalogue import FOLDER
+from fairfront.data.catalogue import bundled_table
 from fairfront.data.load import load
 
 GROUPS = ("Black", "White")
@@ -23,4 +23,4 @@ def credit() -> Dataset:
 
 @cache
 def table(name: str) -> pd.DataFrame:
-    return pd.read_parquet(FOLDER / f"{name}.parquet")
+    return bundled_table(name)

@@ -41,8 +41,7 @@ def rank() -> Floats:
 
 
 def judge(chosen: Bools, target: str) -> Numbers:
-    had = outcome(target)
-    return counts.from_yes(counts.tally(race(), had, 2, chosen), counts.tally(race(), had, 2))
+    return counts.of_decisions(race(), outcome(target), 2, chosen)
 
 
 def enrolled(places: int = PLACES) -> Bools:

@@ -10,6 +10,7 @@ from fairfront.core.arrays import Floats, Ints
 from fairfront.lessons.frame import panels, records
 from fairfront.lessons.frame.lesson import RealStep, Step, View, choice, slider
 from fairfront.lessons.frame.plot import Axis, Plot
+from fairfront.present.numbers import with_unit
 
 if TYPE_CHECKING:  # SciPy is slow to import, and listing the lessons imports this file
     from fairfront.lessons.models.traffic import Network
@@ -57,7 +58,7 @@ def minutes(drivers: int, planned: bool = False, closed: str = "") -> float:
     return network(closed).average(cars(drivers, planned, closed), drivers)
 
 
-def _lines(rows: pd.DataFrame, style: str, width: float = 0) -> str:
+def _lines(rows: pd.DataFrame, style: str, width: float) -> str:
     return MAP.segments(rows[["start_x", "end_x"]], rows[["start_y", "end_y"]], style, width)
 
 
@@ -85,7 +86,7 @@ def _map(on_road: Floats, closed: str) -> str:
 
 
 def _seconds(count: int) -> str:
-    return f"{count} second{'s' * (count != 1)}"
+    return with_unit(count, "second")
 
 
 def drive(drivers: int, policy: tuple[bool, str]) -> View:

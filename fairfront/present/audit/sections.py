@@ -10,6 +10,7 @@ from fairfront.analysis.audit.proxies import Proxies
 from fairfront.present import numbers
 from fairfront.present.audit import findings, notes, phrases, tables
 from fairfront.present.audit.tables import Strip, Table
+from fairfront.present.numbers import with_unit
 from fairfront.present.text import capital, listed
 
 WEAK_PROXY = 0.55
@@ -107,7 +108,7 @@ def _price(audit: Audit) -> list[str]:
         if played.has_costs:
             return f"{verb} a cost of {numbers.amount(abs(change) * 100)} per 100 {people}"
         size = numbers.per_100(abs(change)) if abs(change) >= 0.0005 else "under 0.1"
-        return f"{verb} {size} mistake{'' if size == '1' else 's'} per 100 {people}"
+        return f"{verb} {with_unit(size, 'mistake')} per 100 {people}"
 
     if goal.unfairness > played.luck:
         opening = (

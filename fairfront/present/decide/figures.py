@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fairfront.analysis.decide.summary import Figure, Summary
 from fairfront.core.masking import SMALL
 from fairfront.present import numbers
+from fairfront.present.numbers import with_unit
 
 HIDDEN, SAME, UNCHANGED = "hidden", "about the same", "no change"
 USUAL_CASELOAD = 1000
@@ -29,7 +30,7 @@ def per_100(figure: Figure | None, decimals: int = 0) -> str:
 
 def points(gap: Figure | None) -> str:
     number = per_100(gap, 1)
-    return f"{number} point{'' if number == '1' else 's'}" if number[-1].isdigit() else number
+    return with_unit(number, "point") if number[-1].isdigit() else number
 
 
 def ratio(figure: Figure | None) -> str:
